@@ -90,6 +90,12 @@ def check_dtype(dtype: Any, X: sparse.csr_array) -> np.dtype:
     return np.dtype(dtype)
 
 
+def as_dtype(X: sparse.csr_array, dtype: Any) -> sparse.csr_array:
+    """Checked counts in the type of the inner loops' numbers, unless they would overflow."""
+    check_total(X)
+    return X.astype(check_dtype(dtype, X), copy=False)
+
+
 def check_jobs(n_jobs: Any) -> int:
     """The number of threads to use. None and -1 mean one for each core."""
     if n_jobs is None or n_jobs == -1:

@@ -58,9 +58,7 @@ def check_model(model: Any) -> Callable:
 
 
 def typed_counts(X: sparse.csr_array, dtype: str) -> sparse.csr_array:
-    counts = checks.check_counts(X, whole=False)
-    checks.check_total(counts)
-    return counts.astype(checks.check_dtype(dtype, counts), copy=False)
+    return checks.as_dtype(checks.check_counts(X, whole=False), dtype)
 
 
 def fit_shards(model: Any, shards: Shards) -> None:

@@ -112,7 +112,7 @@ class VariationalLDA(VariationalOptions):
 
     def transform(self, X: Any, normalize: bool = True) -> np.ndarray:
         """θ (D×K) for any documents, or their γ. An empty one gets the prior mean."""
-        counts = self._typed(self._check_new_counts(X))
+        counts = checks.as_dtype(self._check_new_counts(X), self.dtype)
         gamma = self._infer(counts, self.lam_, self.alpha_, self.fold_in_iter)
         return dirichlet.mean(gamma) if normalize else gamma
 
@@ -121,7 +121,7 @@ class VariationalLDA(VariationalOptions):
 
         It measures progress on the training corpus. To compare models, use `score`.
         """
-        counts = self._typed(self._check_new_counts(X))
+        counts = checks.as_dtype(self._check_new_counts(X), self.dtype)
         D = counts.shape[0]
         size = D if corpus_size is None else checks.check_integer("corpus_size", corpus_size, D)
         priors = Priors(self.alpha_, self.eta_, False, False)

@@ -98,16 +98,12 @@ class VariationalOptions(TopicModel):
         return priors
 
     def _check_counts(self, X: Any) -> sparse.csr_array:
-        counts = self._typed(checks.check_counts(X, whole=False))
+        counts = checks.as_dtype(checks.check_counts(X, whole=False), self.dtype)
         (D, V), K = counts.shape, self.n_topics
         job = f"Fitting {K:,} topics to {D:,} documents and {V:,} words"
         remedy = "Use fewer topics or words, or give the documents to partial_fit in pieces."
         checks.check_memory(40 * counts.nnz + 64 * K * (D + V), job, remedy)
         return counts
-
-    def _typed(self, counts: sparse.csr_array) -> sparse.csr_array:
-        checks.check_total(counts)
-        return counts.astype(checks.check_dtype(self.dtype, counts), copy=False)
 
     def _check_corpus_size(self, least: int) -> int:
         if self.corpus_size is None:

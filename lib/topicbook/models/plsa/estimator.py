@@ -111,13 +111,11 @@ class PLSA(TopicModel):
 
     def transform(self, X: Any) -> np.ndarray:
         """θ (D×K) for any documents, by fold-in. An empty one gets 1/K."""
-        counts = self._check_new_counts(X)
-        checks.check_total(counts)
+        counts = checks.as_dtype(self._check_new_counts(X), self.dtype)
         n_iter = checks.check_integer("fold_in_iter", self.fold_in_iter)
         restraint = fused.Restraint(self.smoothing_, self.doc_smoothing_, self.temperature_)
-        dtype = checks.check_dtype(self.dtype, counts)
+        dtype, K = counts.dtype, len(self.topic_word_)
         phi_wk = fused.temper(np.ascontiguousarray(self.topic_word_.T, dtype), self.temperature_)
-        counts, K = counts.astype(dtype, copy=False), len(self.topic_word_)
 
         def work(rows: slice) -> np.ndarray:
             return widen(fused.fold_in(nonzeros.block_of(counts, rows), phi_wk, restraint, n_iter))
