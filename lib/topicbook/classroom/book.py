@@ -23,6 +23,10 @@ PARTS = {
 SLIDE = re.compile(r"\n*^<!-- slide: (?P<title>[^\n]*)\n(?P<content>.*?)^-->$", re.M | re.S)
 TAG = re.compile(r"\\tag\{([^}]*)\}")  # an equation's number, inside its TeX
 EXERCISE = re.compile(r"### Exercise (?P<number>\w+\.\d+):? *(?P<title>.*)")  # at a cell's start
+FOLDED = {  # the two blocks that end an exercise
+    kind: re.compile(rf"\s*<details>\s*<summary>{kind}</summary>(.*?)</details>", re.S)
+    for kind in ("Hint", "Solution")
+}
 SOURCE = re.compile(r"```python\n(.*?)\n?```", re.S)  # the whole of what `show_source` displays
 MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"  # one file, with its fonts inside
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from topicbook.classroom.book import EXERCISE, Chapter
+from topicbook.classroom.book import EXERCISE, FOLDED, Chapter
 from topicbook.files import atomic_write
 
-SOLUTION = re.compile(r"\s*<details><summary>Solution</summary>.*?</details>", re.S)
+SOLUTION = FOLDED["Solution"]
 MANUAL = re.compile(r"\[([^\[\]]*)\]\(\.\./(docs/[^)#]*)[^)]*\)")  # not handed out with these
 
 

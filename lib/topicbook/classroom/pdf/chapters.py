@@ -3,13 +3,12 @@
 import re
 from pathlib import Path
 
-from topicbook.classroom.book import EXERCISE, Chapter
+from topicbook.classroom.book import EXERCISE, FOLDED, Chapter
 from topicbook.classroom.pdf.markup import call, verbatim
 from topicbook.classroom.pdf.outputs import code_cell
 from topicbook.classroom.pdf.pandoc import label, to_typst
 
 ANCHOR = re.compile(r'<a id="([^"]+)"></a>')
-FOLDED = re.compile(r"<details>\s*<summary>(Hint|Solution)</summary>(.*?)</details>", re.S)
 
 
 def translate(chapter: Chapter, folder: Path) -> list[str]:
@@ -25,7 +24,7 @@ def take_apart(chapter: Chapter, folder: Path) -> list[str]:
     number, _, title = chapter.title.partition(". ")
     number = number if number.startswith("Appendix") else f"Chapter {number}"
     text = [verbatim(call("chapter", number, title, chapter.name))]
-    back: dict[str, list[str]] = {"Hint": [], "Solution": []}
+    back: dict[str, list[str]] = {kind: [] for kind in FOLDED}
     cells = chapter.for_reading().cells
     cells[0].source = cells[0].source.partition("\n")[2]
     exercise = None
@@ -38,9 +37,10 @@ def take_apart(chapter: Chapter, folder: Path) -> list[str]:
             exercise = heading
             source = titled("exercise", exercise) + source[exercise.end() :]
         if exercise:
-            for kind, answer in FOLDED.findall(source):
-                back[kind] += [titled(kind.lower(), exercise), answer]
-            source = FOLDED.sub("", source)
+            for kind, block in FOLDED.items():
+                for answer in block.findall(source):
+                    back[kind] += [titled(kind.lower(), exercise), answer]
+                source = block.sub("", source)
         text.append(source)
     for answers in back.values():
         if answers:
