@@ -26,6 +26,6 @@ from .text.vectorizer import Vectorizer as Vectorizer
 from .text.words import read_segmented as read_segmented
 from .text.words import read_words as read_words
 from .text.words import write_segmented as write_segmented
+from .topics.fitting import fit_topics as fit_topics
 from .topics.topics import Topics as Topics
-from .topics.topics import fit_topics as fit_topics
 from .topics.topics import load as load

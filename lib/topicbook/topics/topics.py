@@ -1,4 +1,4 @@
-"""`fit_topics` and the `Topics` that it returns: a vectoriser and a model, fitted together."""
+"""`Topics`: a vectoriser and a model that were fitted together, and what they can be asked."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, fields
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import clone
 
 from topicbook.evaluation.diagnostics import concept_diagnostics, topic_diagnostics
 from topicbook.evaluation.ranking import best_first
@@ -16,12 +15,9 @@ from topicbook.evaluation.relevance import relevance
 from topicbook.files import FilePath
 from topicbook.models.checks import check_between, check_integer
 from topicbook.models.estimator import TopicModel
-from topicbook.models.lda.gibbs_lda import GibbsLDA
 from topicbook.models.lsa.lsa import LSA
 from topicbook.models.spaces import NEGLIGIBLE, TopicSpace, VectorSpace
-from topicbook.text import weights
 from topicbook.text.corpus import Corpus
-from topicbook.text.inputs import check_texts
 from topicbook.text.vectorizer import Vectorizer
 from topicbook.topics import saving
 from topicbook.topics.concepts import ConceptSpace
@@ -64,10 +60,8 @@ class Topics(Queries):
         A word that the topic does not hold is left blank, so an unused topic is a blank row.
         LSA's words are in order of the size of their loadings, with "-" before a negative one.
         """
-        loadings, width = (
-            self._by_relevance(relevance),
-            min(check_integer("n", n), len(self._words)),
-        )
+        loadings = self._by_relevance(relevance)
+        width = min(check_integer("n", n), len(self._words))
         rows = [
             ["-" * int(row[w] < 0) + self._words[w] for w in best_first(np.abs(row), n)]
             for row in loadings
@@ -200,37 +194,6 @@ class Topics(Queries):
 def prepare(X: sparse.csr_array, idf: np.ndarray, model: TopicModel | LSA) -> sparse.csr_array:
     """What a model reads: weights for LSA, and the counts themselves for a model of tokens."""
     return weigh(X, idf) if isinstance(model, LSA) else X
-
-
-def fit_topics(
-    corpus: Corpus | Iterable[str],
-    model: TopicModel | LSA | None = None,
-    vectorizer: Vectorizer | None = None,
-) -> Topics:
-    """Count the words of a corpus or a list of texts, and fit a topic model to the counts.
-
-    LSA is given tf-idf weights: (1 + log count) × idf, with each document scaled to length 1.
-    The model (by default `GibbsLDA()`) and the vectoriser are copied: yours stay as they are.
-    Documents are known by a corpus's ids, a Series' index, or else their positions.
-    """
-    if not isinstance(model, TopicModel | LSA | None):
-        raise ValueError(f"model must be a topic model, such as GibbsLDA(20), not {model!r}.")
-    if not isinstance(vectorizer, Vectorizer | None):
-        raise ValueError(f"vectorizer must be a topicbook Vectorizer, not {vectorizer!r}.")
-    fitted = GibbsLDA() if model is None else clone(model)
-    counter = Vectorizer(progress=fitted.progress) if vectorizer is None else clone(vectorizer)
-    documents = check_texts(corpus)
-    X = counter.fit_transform(documents)
-    idf = weights.idf(X)
-    ids: Iterable = range(X.shape[0])
-    if isinstance(corpus, Corpus | pd.Series):
-        ids = corpus.ids if isinstance(corpus, Corpus) else corpus.index
-    metadata = (
-        corpus.metadata if isinstance(corpus, Corpus) else pd.DataFrame(index=range(len(documents)))
-    )
-    texts = [text if isinstance(text, str) else " ".join(text) for text in documents]
-    fitted.fit(prepare(X, idf, fitted))
-    return Topics(counter, fitted, list(ids), X, idf, metadata.reset_index(drop=True), texts)
 
 
 def load(path: FilePath) -> Topics:
