@@ -14,11 +14,10 @@ import numpy as np
 from scipy import linalg, sparse
 
 from topicbook.models import grid
-from topicbook.models.kernel import kernel, vector_kernel
+from topicbook.models.lsa.fours import BLOCK, add_gram_product, remove_overlaps
 from topicbook.models.lsa.signs import ties
-from topicbook.models.rows import dot_rows, sum_rows
+from topicbook.models.rows import aligned_zeros
 
-BLOCK = 4
 EPSILON = np.finfo(float).eps
 
 
@@ -29,31 +28,17 @@ class Search(NamedTuple):
     converged: bool
 
 
-@kernel
-def add_gram_product(
-    starts: np.ndarray, words: np.ndarray, values: np.ndarray, Q: np.ndarray, W: np.ndarray
-) -> None:
-    """Add XᵀXQ to W in one pass over X. Q and W are V×BLOCK."""
-    for d in range(len(starts) - 1):
-        a = b = c = e = 0.0  # row d of XQ, in variables so that it stays in registers
-        for j in range(starts[d], starts[d + 1]):
-            q, x = Q[words[j]], values[j]
-            a, b, c, e = a + x * q[0], b + x * q[1], c + x * q[2], e + x * q[3]
-        for j in range(starts[d], starts[d + 1]):
-            w, x = W[words[j]], values[j]
-            w[0], w[1], w[2], w[3] = w[0] + x * a, w[1] + x * b, w[2] + x * c, w[3] + x * e
-
-
 @singledispatch  # topicbook.spark registers the product for its own kind of X
 def gram_product(X: sparse.csr_array, Q: np.ndarray, run_all: Callable = map) -> np.ndarray:
     """G times each row of Q. The number of rows is a multiple of BLOCK."""
     starts, words = (a.view(f"u{a.itemsize}") for a in (X.indptr, X.indices))  # unsigned is faster
-    blocks = np.ascontiguousarray(Q.reshape(-1, BLOCK, X.shape[1]).transpose(0, 2, 1))
+    blocks = aligned_zeros((len(Q) // BLOCK, X.shape[1], BLOCK))
+    blocks[:] = Q.reshape(-1, BLOCK, X.shape[1]).transpose(0, 2, 1)
     n_parts = count_parts(X)  # G is a sum over X's rows, so threads can take a part each
     edges = np.searchsorted(X.indptr, X.nnz * np.arange(n_parts + 1) // n_parts)
 
     def part(a: int, b: int) -> np.ndarray:
-        W = np.zeros_like(blocks)
+        W = aligned_zeros(blocks.shape)
         for block, out in zip(blocks, W):
             add_gram_product(starts[a : b + 1], words, X.data, block, out)
         return W
@@ -72,18 +57,6 @@ def orthonormal(W: np.ndarray) -> np.ndarray:
     if squares[0] > 1e-6 * squares[-1] + 1e-200:
         return (directions / np.sqrt(squares)).T @ W
     return np.ascontiguousarray(linalg.qr(W.T, mode="economic", check_finite=False)[0].T)
-
-
-@vector_kernel
-def remove_overlaps(W: np.ndarray, Q: np.ndarray) -> None:
-    """W -= (W @ Q.T) @ Q, for orthonormal Q. Eight of its rows at a time stay in the cache."""
-    rows, overlaps = np.arange(len(Q), dtype=np.uint32), np.zeros(8, W.dtype)
-    for a in range(0, len(Q), 8):
-        for i in range(len(W)):
-            dot_rows(Q, rows[a : a + 8], W[i], overlaps)
-            for j in range(8):
-                overlaps[j] = -overlaps[j]
-            sum_rows(Q, rows[a : a + 8], overlaps, W[i])
 
 
 def next_block(W: np.ndarray, Q: np.ndarray, rng: np.random.Generator) -> np.ndarray:
