@@ -214,11 +214,13 @@ def test_partial_fit_carries_on_from_fit_and_drops_what_it_outdates():
 
 
 def test_streaming_ten_times_the_documents_leaves_peak_memory_flat():
+    piece = X[np.arange(3000) % 300]  # large beside Python's own caches, which fill by some 50 kB
+
     def peak(n_pieces):
-        model = tb.VariationalLDA(3, corpus_size=300 * n_pieces, n_jobs=1)
+        model = tb.VariationalLDA(3, corpus_size=3000 * n_pieces, n_jobs=1)
         tracemalloc.start()
         for _ in range(n_pieces):
-            model.partial_fit(X)
+            model.partial_fit(piece)
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most

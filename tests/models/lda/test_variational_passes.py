@@ -53,6 +53,33 @@ def test_one_document_follows_the_plain_updates(seed, n):
     assert fast == pytest.approx(gamma[0], rel=1e-8)
 
 
+def many_topics(seed, K=64, V=200):
+    """A document from three of K topics, and the weights of those topics."""
+    rng = np.random.default_rng(seed)
+    phi = rng.dirichlet(np.full(V, 0.05), K)
+    x = rng.multinomial(rng.integers(1, 300), phi[:3].mean(axis=0)).astype(float)
+    return x, np.exp(expected_log(0.1 + 1000 * phi))
+
+
+@given(seeds, st.sampled_from([0.01, 0.1, 1.0]), st.sampled_from([1e-6, 1.0, 1e3]))
+def test_leaving_topics_out_changes_gamma_by_less_than_the_tolerance(seed, prior, scale):
+    (x, weights), alpha, gamma = many_topics(seed), np.full(64, prior), np.ones(64)
+    fast = e_step.fit_document(scale * x, weights, alpha, gamma, e_step.Effort(100, 1e-3))
+    for _ in range(100):
+        r = np.exp(expected_log(gamma))[:, None] * weights
+        old, gamma = gamma, alpha + (r / r.sum(axis=0)) @ (scale * x)
+        if np.abs(gamma - old).mean() < 1e-3:
+            break
+    assert np.abs(fast - gamma).mean() < 1e-3
+
+
+@pytest.mark.parametrize("tol", [1e-3, 1.0, 1e4])
+def test_some_topic_is_always_left_in_to_take_the_tokens(tol):
+    (x, weights), alpha = many_topics(0), np.full(64, 0.1)
+    gamma = e_step.fit_document(1e6 * x, weights, alpha, np.ones(64), e_step.Effort(100, tol))
+    assert (gamma - alpha).sum() == pytest.approx(1e6 * x.sum())
+
+
 @pytest.mark.equation("12.19", "12.21", "12.22")
 @given(seeds, st.integers(1, 5))
 def test_one_pass_gives_the_plain_tables_and_the_seven_terms(seed, n):

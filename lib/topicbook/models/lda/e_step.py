@@ -20,6 +20,8 @@ from topicbook.models.rows import aligned_zeros, dot_rows, sum_rows
 from topicbook.models.threads import threads
 from topicbook.models.transforming import transform_rows
 
+MANY_TOPICS = 32  # from here on, `fit_document` gains enough by leaving topics out
+
 
 class Effort(NamedTuple):
     """How hard to work on each document. The number of threads never changes a result."""
@@ -63,21 +65,31 @@ def used_words(X: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
 def fit_document(
     x: np.ndarray, phi_weights: np.ndarray, alpha: np.ndarray, gamma: np.ndarray, effort: Effort
 ) -> np.ndarray:
-    """Equation (12.18), repeated. Column j of phi_weights belongs to the word with count x[j]."""
+    """Equation (12.18), repeated. Column j of phi_weights belongs to the word with count x[j].
+
+    Of many topics, most soon lose their share of a document. Once a topic's tally is below `least`,
+    which the largest never is, its γ stays as it is and later updates leave it out.
+    """
     K, J = phi_weights.shape
-    gamma, topics = gamma.copy(), np.arange(K, dtype=np.uint32)
+    least = min(effort.tol, 1) / 10 * min(x.sum() / K, 1) if K >= MANY_TOPICS else 0
+    topics, n = np.arange(K, dtype=np.uint32), K  # the first n are still in
+    gamma, gamma_in = gamma.copy(), gamma.copy()
     theta_weights, no_offset = np.zeros(K, x.dtype), np.zeros(K, x.dtype)
     Z, ratios, sums = np.zeros(J, x.dtype), np.zeros(J, x.dtype), np.zeros(K, x.dtype)
     for _ in range(effort.max_iter):
-        set_weights(gamma, no_offset, theta_weights)
-        sum_rows(phi_weights, topics, theta_weights, Z)  # Z += theta_weights @ phi_weights
+        set_weights(gamma_in[:n], no_offset, theta_weights[:n])
+        sum_rows(phi_weights, topics[:n], theta_weights, Z)  # Z += theta_weights @ phi_weights
         for j in range(J):
             ratios[j], Z[j] = x[j] / Z[j], 0
-        dot_rows(phi_weights, topics, ratios, sums)  # sums = phi_weights @ ratios
-        change = 0.0
-        for k in range(K):
-            old, gamma[k] = gamma[k], alpha[k] + theta_weights[k] * sums[k]
+        dot_rows(phi_weights, topics[:n], ratios, sums)  # sums = phi_weights @ ratios
+        change, kept = 0.0, 0
+        for i in range(n):
+            k, tally = topics[i], theta_weights[i] * sums[i]
+            old, gamma[k] = gamma[k], alpha[k] + tally
             change += abs(gamma[k] - old)
+            topics[kept], gamma_in[kept] = k, gamma[k]
+            kept += tally >= least
+        n = kept
         if change / K < effort.tol:
             break
     return gamma
