@@ -74,3 +74,15 @@ def test_scores_of_cuts_worked_by_hand():
 def test_runs_stop_at_anything_that_is_not_chinese():
     paragraphs = [["猫", "狗", "，", "１月", "手机"], ["银行"]]
     assert scoring.chinese_runs(paragraphs) == [["猫", "狗"], ["手机"], ["银行"]]
+
+
+@given(
+    st.sampled_from(["river", "a", "3", "www", "awww", "u.s", "c++", ""]),
+    st.text(",.;:?!", max_size=3),
+)
+def test_the_shortcut_for_a_word_and_its_punctuation_agrees_with_the_patterns(word, marks):
+    assert Segmenter().cut(word + marks) == Segmenter().cut(f"({word}{marks}")
+
+
+def test_a_user_word_keeps_its_punctuation():
+    assert Segmenter(["yahoo!"]).cut("yahoo!") == ["yahoo!"]

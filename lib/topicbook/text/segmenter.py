@@ -75,8 +75,9 @@ class Segmenter:
 
     def cut(self, text: str) -> list[str]:
         """The tokens of a normalised text, in order. Punctuation and emoji only separate them."""
-        if text.isascii() and text.isalnum():  # a plain word, as most English chunks are
-            return [text]
+        bare = text if self.phrases else text.rstrip(",.;:?!")
+        if bare.isascii() and bare.isalnum() and not bare.endswith("www"):
+            return [bare]  # a plain word, as most English chunks are
         simple, cut = simplify(text), self.cut_words
         if self.phrases:
             cut = partial(cut_around, self.phrases, cut)
