@@ -59,8 +59,9 @@ def load(corpus: str) -> sparse.csr_array:
     return Data(corpus).counts
 
 
-def split(X: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Hold out every tenth document, and drop the words that the others never use."""
-    held_out = np.arange(X.shape[0]) % 10 == 0
-    X = X[:, X[~held_out].sum(axis=0) > 0]
-    return X[~held_out], X[held_out]
+def split(X: sparse.csr_array, n: int | None = None) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Hold out every tenth document, train on the others (of the first n), and keep their words."""
+    d = np.arange(X.shape[0])
+    train, test = d[:n][d[:n] % 10 > 0], d[::10]
+    X = X[:, X[train].sum(axis=0) > 0]
+    return X[train], X[test]

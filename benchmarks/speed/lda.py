@@ -6,6 +6,8 @@ imported where they are used, so that a missing one stops nothing else.
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,10 +32,14 @@ class Fit(NamedTuple):
 
 
 class Split:
-    """The training documents that are not empty, and the two halves of the held-out ones."""
+    """The training documents that are not empty, and the two halves of the held-out ones.
+
+    These come from the whole corpus even if `data` is cut short: a few would make a noisy score.
+    """
 
     def __init__(self, data: Data) -> None:
-        train, test = split(data.counts)
+        first = data.documents and ceil(data.documents / data.merge)
+        train, test = split(replace(data, documents=None).counts if first else data.counts, first)
         self.train = train[train.sum(axis=1) > 0]
         self.shown, self.hidden = halve(test[:: max(1, round(test.sum() / SCORED_TOKENS))])
 
