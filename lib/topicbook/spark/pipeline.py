@@ -16,6 +16,7 @@ from topicbook.spark.shards import Shard, Shards
 from topicbook.spark.topics import SparkTopics
 from topicbook.spark.transforming import apply, portable
 from topicbook.text.vectorizer import Vectorizer
+from topicbook.text.weights import idf_from
 from topicbook.topics import topics as local
 
 
@@ -31,8 +32,7 @@ def fit_topics(
     counter = fitting.fit(Vectorizer() if vectorizer is None else clone(vectorizer), frame)
     counts = count(frame, counter)
     try:
-        used_by = counts.total(queries.documents_using)
-        idf = np.log((1 + counts.shape[0]) / (1 + used_by)) + 1  # (1.7), from its two sums
+        idf = idf_from(counts.shape[0], counts.total(queries.documents_using))
         prepared = counts.rdd.map(partial(prepare, idf=idf, model=model, check=check))
         with reading.survey(Shards(prepared)) as shards:
             fitting.fit_shards(model, shards)

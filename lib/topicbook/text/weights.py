@@ -4,10 +4,14 @@ import numpy as np
 from scipy import sparse
 
 
-def idf(X: sparse.csr_array) -> np.ndarray:
-    """Equation (1.7): the inverse document frequency of each word of the D×V counts X."""
-    D, D_w = X.shape[0], (X > 0).sum(axis=0)
+def idf_from(D: int, D_w: np.ndarray) -> np.ndarray:
+    """Equation (1.7): the inverse document frequency of words that D_w of D documents use."""
     return np.log((1 + D) / (1 + D_w)) + 1
+
+
+def idf(X: sparse.csr_array) -> np.ndarray:
+    """The idf of each word of the D×V counts X."""
+    return idf_from(X.shape[0], (X > 0).sum(axis=0))
 
 
 def tfidf(X: sparse.csr_array) -> sparse.csr_array:
