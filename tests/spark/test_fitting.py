@@ -10,6 +10,7 @@ from sklearn.base import clone
 import topicbook as tb
 from topicbook.models import shuffling
 from topicbook.models.lda import batch
+from topicbook.models.lda.online import Summary
 
 pytestmark = pytest.mark.spark
 PER_DOCUMENT = {"doc_topic_", "doc_concept_", "gamma_", "empty_documents_"}
@@ -30,7 +31,7 @@ def assert_same(model, X, frame, rtol=1e-7):
     return spread
 
 
-@pytest.mark.equation("20.1", "20.2", "20.3", "20.4", "20.5", "20.6")
+@pytest.mark.equation("20.1", "20.2", "20.3", "20.4", "20.5", "20.6", "20.7", "20.8")
 @pytest.mark.parametrize("partitions", [1, 2, 7])
 @pytest.mark.parametrize(
     "model",
@@ -119,6 +120,31 @@ def test_a_tree_of_several_levels(spark):
     parts = spark.sparkContext.parallelize([(d, np.array([1, d * d])) for d in range(8)], 10)
     total, (count, squares) = tree_sum(parts)
     assert (total, count, squares) == (28, 8, 140)
+
+
+@pytest.mark.equation("20.5")
+def test_the_driver_receives_only_a_few_of_the_parts(spark):
+    from pyspark import TaskContext
+
+    from topicbook.spark.shards import FAN_IN, tree_sum
+
+    def add(a, b):
+        """The total, and how many of its additions were made on the driver."""
+        return a[0] + b[0], a[1] + b[1] + (TaskContext.get() is None)
+
+    total, on_driver = tree_sum(spark.sparkContext.parallelize([(1, 0)] * 12, 12), add)
+    assert total == 12 and 0 < on_driver < FAN_IN
+
+
+@pytest.mark.equation("20.6", "20.7")
+def test_summaries_of_different_words_are_lined_up():
+    from topicbook.spark.lda import merge
+
+    a = Summary(2, np.array([1, 7]), np.array([[1.0, 2], [3, 4]]), -5.0, np.array([-1.0, -2]))
+    b = Summary(3, np.array([4, 7]), np.array([[10.0, 20], [30, 40]]), -6.0, np.array([-3.0, -5]))
+    expected = 5, [1, 4, 7], [[1, 10, 22], [3, 30, 44]], -11, [-4, -7]
+    for both in (merge(a, b), merge(b, a)):
+        np.testing.assert_equal(tuple(both), expected)
 
 
 def test_lost_values_are_recomputed_and_old_broadcasts_are_freed(spark, monkeypatch):

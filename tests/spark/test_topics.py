@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfTransformer
 
 import topicbook as tb
+from topicbook.models.spaces import FLOOR
 
 pytestmark = pytest.mark.spark
 TEXTS = [
@@ -98,6 +100,29 @@ def test_every_query_has_the_local_answer(model, frame, tmp_path):
     again = tb.spark.load(tmp_path / "model", frame)
     pd.testing.assert_series_equal(again.search("fish"), local.search("fish"), atol=1e-8)
     again.unpersist()
+
+
+@pytest.mark.equation("1.7")
+def test_the_idf_is_that_of_the_whole_corpus(frame):
+    spread = tb.spark.fit_topics(frame, tb.LSA(2), tb.Vectorizer(min_documents=1))
+    spread.unpersist()
+    X = spread.vectorizer.transform(TEXTS)
+    assert X.shape[0] != X.shape[1]
+    np.testing.assert_allclose(spread.idf, TfidfTransformer().fit(X).idf_)
+
+
+def test_other_texts_are_searched_with_the_saved_words_and_one_floor(spark, tmp_path):
+    model = tb.PLSA(2, smoothing=0, doc_smoothing=0)
+    saved = tb.fit_topics(["river fish water", "money loan rate"] * 3, model)
+    saved.save(tmp_path / "model")
+    texts = ["money loan zebra", "loan zebra", "fish fish river", "money rate"]
+    rows = spark.sparkContext.parallelize(list(enumerate(texts)), 2)
+    spread = tb.spark.load(tmp_path / "model", spark.createDataFrame(rows, "id long, text string"))
+    found = spread.search("fish").sort_index()
+    spread.unpersist()
+    assert spread.vectorizer.vocabulary_ == saved.vectorizer.vocabulary_
+    floor = FLOOR * 2 / 8  # "fish" is two of the eight known tokens, and one shard has neither
+    np.testing.assert_allclose(found, [floor, floor, 1 / 3, floor], rtol=1e-3)
 
 
 def test_loading_onto_texts_without_a_known_word_is_refused(spark, tmp_path):
