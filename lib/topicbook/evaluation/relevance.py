@@ -6,6 +6,8 @@ topics".
 
 import numpy as np
 
+from topicbook.models.spaces import topic_given_word as topic_given_word  # equation (18.1)
+
 DOUBT = 10  # tokens: a document this short counts for half
 
 
@@ -17,13 +19,6 @@ def relevance(phi: np.ndarray, p_w: np.ndarray, weight: float) -> np.ndarray:
     """
     with np.errstate(divide="ignore"):
         return np.log(phi) - (1 - weight) * np.log(np.where(p_w > 0, p_w, 1))
-
-
-def topic_given_word(phi: np.ndarray, share: np.ndarray) -> np.ndarray:
-    """Equation (18.1): p(k | w) as a K×V matrix, from φ and the topics' shares p(k)."""
-    joint = share[:, None] * phi
-    p_w = joint.sum(axis=0)
-    return joint / np.where(p_w > 0, p_w, 1)
 
 
 def typicality(theta_k: np.ndarray, n_d: np.ndarray) -> np.ndarray:

@@ -92,6 +92,13 @@ def word_space(A: Any) -> VectorSpace:
     return VectorSpace(A, documents=A, words=A.T, V=sparse.eye_array(A.shape[1], format="csr"))
 
 
+def topic_given_word(phi: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Equation (18.1): p(k | w) as a K×V matrix, from φ and the topics' shares p(k)."""
+    joint = share[:, None] * phi
+    p_w = joint.sum(axis=0)
+    return joint / np.where(p_w > 0, p_w, 1)
+
+
 class TopicSpace:
     """The same queries on θ (D×K) and φ (K×V), fitted to the counts X.
 
@@ -103,12 +110,9 @@ class TopicSpace:
 
     def __init__(self, X: Any, theta: np.ndarray, phi: np.ndarray) -> None:
         n_d = X.sum(axis=1)
-        joint = phi.T * (n_d @ theta)  # V×K, in proportion to p(w, k)
-        total = joint.sum(axis=1, keepdims=True)
-        topic_given_word = joint / np.where(total > 0, total, 1)
         self.theta, self.phi, self.empty = theta, phi, n_d == 0
         self.documents = Points(np.sqrt(theta), 1.0 * ~self.empty)
-        self.words = Points(np.sqrt(topic_given_word), 1.0)
+        self.words = Points(np.sqrt(topic_given_word(phi, n_d @ theta).T), 1.0)
         self.floor = FLOOR * X.sum(axis=0) / n_d.sum()
 
     def similar_documents(self, d: int) -> np.ndarray:
