@@ -1,7 +1,9 @@
 """Checks on what users pass in. Compiled kernels trust their input, so these run first."""
 
+from contextlib import suppress
 from functools import cache
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 import joblib
@@ -13,6 +15,8 @@ from sklearn.utils import check_array
 
 # Far outside any sensible prior, and far inside the range where products overflow or vanish.
 SMALLEST_PRIOR, LARGEST_PRIOR = 1e-12, 1e12
+
+CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")  # bytes, or "max"; psutil does not read it
 
 count_cores = cache(joblib.cpu_count)  # a container or a cluster's job may have only a few of them
 
@@ -118,8 +122,10 @@ def check_prior(name: str, value: ArrayLike, size: int | None = None) -> np.ndar
 
 
 def check_memory(n_bytes: float, job: str, remedy: str) -> None:
-    """Refuse a job that cannot fit in this computer's memory."""
+    """Refuse a job that cannot fit in this computer's memory, or in its container's."""
     total = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):  # there is no container, or it has no limit
+        total = min(total, int(CONTAINER_MEMORY.read_text()))
     if n_bytes > total:
         raise ValueError(
             f"{job} needs about {n_bytes / 1e9:,.1f} GB of memory, and this computer has "
