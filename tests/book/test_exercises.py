@@ -50,6 +50,8 @@ def test_exercises_are_numbered_and_have_a_hint_and_a_solution(chapter):
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 def test_starters_are_not_attempted_and_printed_solutions_are_correct(chapter):
+    if chapter.number == "20":
+        pytest.importorskip("topicbook.spark", exc_type=ImportError)
     for number, (prose, code) in exercises(chapter).items():
         names = {}
         for cell in [chapter.code[0].source, *code]:
