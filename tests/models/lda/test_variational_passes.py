@@ -107,6 +107,24 @@ def test_only_restarting_alone_lets_the_bound_fall(max_iter):
     assert worst["warm"] > -1e-7 and worst["guarded"] > -1e-7
 
 
+@given(seeds, st.sampled_from([1e-6, 1e-3, 0.1]), st.sampled_from([2, 64]), st.booleans())
+def test_on_whole_counts_the_passes_never_fall_whatever_the_priors(seed, prior, K, learn):
+    X, rng = sparse.csr_array(problem(seed)[0]), np.random.default_rng(seed)
+    priors = Priors(np.full(K, prior), prior, learn, learn)
+    first = batch.Fit(np.ones((4, K)), batch.random_lam(K, 6, rng), priors)
+    passes = batch.passes(partial(batch.one_pass, X, effort=e_step.Effort(10)), first)
+    history = [bound for _, bound in islice(passes, 12)]
+    assert np.diff(history).min() >= -1e-9 * abs(history[0])
+
+
+def test_tiny_counts_under_tiny_priors_keep_the_best_fit_and_its_own_bound():
+    X = 1e-4 * np.array([[2, 0, 1], [1, 1, 1]])
+    options = {"alpha": 1e-6, "eta": 1e-6, "tol": 0}
+    first, last = (tb.VariationalLDA(2, max_iter=n, **options).fit(X) for n in (1, 12))
+    assert last.history_ == 12 * first.history_  # underflow spoils every later pass
+    assert np.array_equal(last.lam_, first.lam_)
+
+
 def test_a_warm_start_is_trapped_and_the_guarded_restart_is_not():
     X = tb.datasets.make_bars(200, 100, alpha=0.1).X.astype(float)
     warm, guarded = (

@@ -14,6 +14,8 @@ from topicbook.models.lda.priors import Priors
 from topicbook.models.logarithms import sum_of_logs
 from topicbook.models.shuffling import some_rows
 
+TINY = 0.005  # exp ψ(a) is about e^(−1/a), which becomes negligible just below this
+
 
 class Fit(NamedTuple):
     """Where a variational fit has got to."""
@@ -97,3 +99,17 @@ def passes(one_pass: Callable, start: Fit) -> Iterator[tuple[Fit, float]]:
             new_fit, new_bound = one_pass(fit.gamma, fit.lam, fit.priors)
         fit, bound = new_fit, new_bound
         yield fit, bound
+
+
+def despite_underflow(fits: Iterator[tuple[Fit, float]]) -> Iterator[tuple[Fit, float]]:
+    """The passes, with the best so far in place of any that underflow may have spoiled.
+
+    If both priors and a count are tiny, every topic's weight for that word can be too small to
+    hold. Its r is then not the best, and even a redone pass can lower the bound.
+    """
+    best = next(fits)
+    yield best
+    for fit, bound in fits:
+        if bound >= best[1] or max(fit.priors.alpha.min(), fit.priors.eta) >= TINY:
+            best = fit, bound
+        yield best

@@ -136,7 +136,8 @@ class VariationalLDA(VariationalOptions):
         learner = online.Learner(self._first_lam(lam, documents, rng), priors)
         if self.method == "batch":
             start = batch.Fit(documents.flat_gamma(self.n_topics), learner.lam, priors)
-            passes = batch.passes(partial(documents.one_pass, effort=effort), start)
+            one_pass = partial(documents.one_pass, effort=effort)
+            passes = batch.despite_underflow(batch.passes(one_pass, start))
         else:
             look = partial(documents.summarise, effort=effort)
             passes = online.passes(look, documents.shape[0], learner, self._schedule(), rng)
