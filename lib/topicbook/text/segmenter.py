@@ -76,7 +76,7 @@ class Segmenter:
     def cut(self, text: str) -> list[str]:
         """The tokens of a normalised text, in order. Punctuation and emoji only separate them."""
         bare = text if self.phrases else text.rstrip(",.;:?!")
-        if bare.isascii() and bare.isalnum() and not bare.endswith("www"):
+        if bare.isascii() and bare.isalnum() and not bare.endswith("www"):  # www. is an address
             return [bare]  # a plain word, as most English chunks are
         simple, cut = simplify(text), self.cut_words
         if self.phrases:
